@@ -12,7 +12,7 @@ import time
 import uuid
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote
 
 import pyarrow as pa
@@ -42,6 +42,14 @@ def _statistics(file: DataFile) -> str:
     return json.dumps({"numRecords": file.rows, "minValues": low, "maxValues": high, "nullCount": {}})
 
 
+class _Snapshot(NamedTuple):
+    """What a log says, for as long as its folder has this `listing`."""
+
+    listing: list[tuple[str, int, int]]
+    version: int | None
+    add_actions: list[dict[str, Any]]
+
+
 class Lake:
     """The tables under one folder. One process writes at a time, under the study's lock."""
 
@@ -49,6 +57,7 @@ class Lake:
         self.root = root
         self.written: set[str] = set()
         self._options = root.store.delta_options
+        self._snapshots: dict[str, _Snapshot] = {}
 
     def location(self, table: Table) -> Location:
         return self.root / table.name
@@ -73,14 +82,22 @@ class Lake:
             )
         return log
 
+    def _snapshot(self, table: Table) -> _Snapshot:
+        """A study asks a thousand times, and listing a log is far quicker than reading it."""
+        entries = (self.location(table) / "_delta_log").files()
+        listing = [(entry.name, info.size, info.mtime_ns) for entry, info in entries]
+        known = self._snapshots.get(table.name)
+        if known is None or known.listing != listing:
+            log = self._log(table)
+            actions = pa.table(log.get_add_actions(flatten=True)).to_pylist() if log else []
+            known = self._snapshots[table.name] = _Snapshot(listing, log.version() if log else None, actions)
+        return known
+
     def version(self, table: Table) -> int | None:
-        log = self._log(table)
-        return log.version() if log else None
+        return self._snapshot(table).version
 
     def files(self, table: Table) -> list[DataFile]:
         """The table's current files. None if it was never written."""
-        log = self._log(table)
-        actions = pa.table(log.get_add_actions(flatten=True)).to_pylist() if log else []
         files = [
             DataFile(
                 self.location(table) / unquote(action["path"]),
@@ -89,7 +106,7 @@ class Lake:
                 {name: action.get(f"min.{name}") for name in table.indexed},
                 {name: action.get(f"max.{name}") for name in table.indexed},
             )
-            for action in actions
+            for action in self._snapshot(table).add_actions
         ]
         return sorted(files, key=lambda file: file.location)
 
@@ -123,6 +140,8 @@ class Lake:
         log = self._log(table)
         confirm_lease(folder)
         self.written.add(table.name)
+        # A table that is made anew may have the same listing, where a store keeps times to the second.
+        self._snapshots.pop(table.name, None)
         if log is None:
             if folder.is_local:
                 folder.filesystem.create_dir(folder.path)

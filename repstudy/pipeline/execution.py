@@ -4,6 +4,7 @@ import platform
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from importlib import metadata
@@ -117,6 +118,7 @@ def _withdraw_report(run: Run) -> None:
 def _run_stages(run: Run, names: Sequence[str], force: bool, afresh: bool) -> None:
     plan, stages = current_plan(), through(names[-1], "tabulate")
     run.while_spark_starts.append(partial(load_work, plan.in_stages(*stages)))
+    run.spark_options = replace(run.spark_options, records_classes={"ingest", "rank"} <= {*names})
     if "ingest" in names:
         from repstudy.corpus.ingest.stage import ingest
 
@@ -140,6 +142,10 @@ def _run_stages(run: Run, names: Sequence[str], force: bool, afresh: bool) -> No
         if stage not in run.records.get("stages", {}):
             # It was finished beside an earlier stage, in a run that was then stopped.
             _record_stage(run, stage, 0)
+    if "rank" in ran:
+        from repstudy.spark.session import keep_classes
+
+        keep_classes(run.spark)
     if names[-1] == "analyze" and State(run, plan).outdated(plan.in_stages("report")):
         _withdraw_report(run)
 

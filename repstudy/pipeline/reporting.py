@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
-from importlib import metadata
 from typing import TYPE_CHECKING, Any
 
 from repstudy.config import extended
@@ -93,18 +92,8 @@ def _write_result_files(questions: Sequence[Question], sections: Sequence[str], 
     run.records.publish("results", sheets | shared_files(index, tables))
 
 
-def _chart_library(run: Run) -> str:
-    """Kept with the study, since bundling it takes a second."""
-    import vl_convert
-
-    version, kept = metadata.version("vl-convert-python"), run.records.get("chart-library", {})
-    if version not in kept:
-        kept = {version: vl_convert.javascript_bundle()}  # type: ignore[call-arg]
-        run.records.put("chart-library", kept)
-    return kept[version]
-
-
 def _write_report(questions: Sequence[Question], sections: Sequence[str], run: Run) -> None:
+    from repstudy.report.chart_library import chart_library
     from repstudy.report.exports import latex_figures, latex_tables, section_files
     from repstudy.report.figure_files import figure_files
     from repstudy.report.methods import methods
@@ -122,7 +111,7 @@ def _write_report(questions: Sequence[Question], sections: Sequence[str], run: R
 
     illustrated = [*views.communities[: None if wanted == "all" else wanted], views.whole] if wanted else []
     drawing = figure_files(outline, illustrated, run.records.get("figure-digests", {}), read)
-    files = {"report.html": page(outline, provenance, _chart_library(run))}
+    files = {"report.html": page(outline, provenance, chart_library())}
     files |= latex_figures(outline, illustrated) | latex_tables(outline) | paragraph.files() | section_files(outline)
     figures, digests = drawing()
     run.records.publish("report", files | figures)

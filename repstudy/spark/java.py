@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from repstudy.errors import StudyError
 from repstudy.spark.versions import spark_series
@@ -19,9 +20,15 @@ ADVICE = """Spark {spark} needs Java {oldest} to {newest}. Install one, or point
   conda            conda install -c conda-forge openjdk={newest}"""
 
 
+class Java(NamedTuple):
+    program: str
+    version: str
+    release: int
+
+
 @cache
-def java() -> tuple[str, str]:
-    """The `java` program that Spark's scripts will choose, and its version."""
+def java() -> Java:
+    """The one that Spark's scripts will choose."""
     spark = spark_series()
     newest = NEWEST_BY_SPARK[spark]
     advice = ADVICE.format(spark=spark, oldest=OLDEST, newest=newest)
@@ -33,4 +40,4 @@ def java() -> tuple[str, str]:
     match = re.search(r'version "((?:1\.)?(\d+)[^"]*)"', banner)
     if not match or not OLDEST <= int(match[2]) <= newest:
         raise StudyError(f"{program} is {f'Java {match[2]}' if match else 'not a working Java'}.\n{advice}")
-    return program, match[1]
+    return Java(program, match[1], int(match[2]))

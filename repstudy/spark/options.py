@@ -47,6 +47,8 @@ class SparkOptions:
     settings: Mapping[str, str] = field(default_factory=dict, repr=False)
     session: SparkSession | None = None
     """The user's own, which makes the other two needless."""
+    records_classes: bool = False
+    """Whether the JVM will meet enough of Spark's classes to make a `class_archive` of them."""
 
     @classmethod
     def read(

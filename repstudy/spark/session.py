@@ -14,7 +14,7 @@ from pyspark.sql import SparkSession
 from pyspark.sql.utils import is_remote
 
 from repstudy.errors import InputError, StudyError
-from repstudy.spark import access, jars, sizing, versions
+from repstudy.spark import access, class_archive, jars, sizing, versions
 from repstudy.spark.java import java
 from repstudy.spark.options import SparkOptions, is_submitted, write_properties
 from repstudy.spark.settings import REQUIRED_SQL, SMALL_SQL, TUNED_SQL, launch_settings
@@ -25,6 +25,8 @@ from repstudy.storage import Location
 TASK_THREADS = {"POLARS_MAX_THREADS": "2", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # Otherwise glibc hands each freed block of a dump back to the kernel, and faults it in again for the next.
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TOP_PAD_": str(64 << 20)}
+# Spark sets this for SQL tasks alone, and keeps a pool of Python workers for each environment.
+ONE_POOL = {"SPARK_SIMPLIFIED_TRACEBACK": "1"}
 # Otherwise adaptive execution merges partitions down to the cores that happen to be present.
 LEAST_COALESCED = "spark.sql.adaptive.coalescePartitions.minPartitionNum"
 
@@ -62,7 +64,7 @@ def _new_session(options: SparkOptions, comments: int, log: Path, out: Location 
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, interrupt)
     context.pythonExec = context.getConf().get("spark.pyspark.python", context.pythonExec)
-    context.environment.update(TASK_THREADS | KEEP_FREED_MEMORY)
+    context.environment.update(TASK_THREADS | KEEP_FREED_MEMORY | ONE_POOL)
     return SparkSession(context)
 
 
@@ -81,6 +83,12 @@ def start(
     if out:
         access.grant(spark, out, inputs)
     return spark
+
+
+def keep_classes(spark: SparkSession) -> None:
+    """If the JVM is recording a `class_archive`, let it write one."""
+    if folder := spark.sparkContext.getConf().get(class_archive.RECORDED_IN):
+        class_archive.keep_archive(Path(folder))
 
 
 def study_session(spark: SparkSession, comments: int) -> SparkSession:

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from repstudy.spark import jars, sizing
+from repstudy.spark.class_archive import archive_settings
 from repstudy.spark.options import SparkOptions
 from repstudy.spark.versions import is_installed_spark, spark_series
 from repstudy.storage import Location
@@ -56,6 +57,8 @@ EVERYWHERE = {
     "spark.serializer": "org.apache.spark.serializer.KryoSerializer",
     "spark.kryo.referenceTracking": "false",
     "spark.ui.showConsoleProgress": "false",
+    # Steps run side by side, and would push the code of Pregel's rounds out of Spark's cache of 100.
+    "spark.sql.codegen.cache.maxEntries": "2000",
     # Otherwise each operation on a column walks Python's stack and makes several more calls to the JVM.
     "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.hadoop.mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
@@ -85,16 +88,17 @@ LISTS = {
 }
 
 
-def _on_one_machine(comments: int, class_path: list[Path]) -> dict[str, str]:
+def _on_one_machine(options: SparkOptions, comments: int, class_path: list[Path]) -> dict[str, str]:
     heap = sizing.heap_bytes(comments) >> 20
     java = [DEEP_STACK, UNCHECKED_ARROW, "-XX:+UseParallelGC", "-XX:InitialRAMPercentage=15", "-XX:-UsePerfData"]
     if sys.platform == "linux":
         java.append("-XX:+UseTransparentHugePages")
     if comments < QUICK_JIT_COMMENTS:
         java += ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"]
-    return {
+    archive_options, recording = archive_settings(class_path, options.records_classes)
+    return recording | {
         "spark.driver.memory": f"{heap}m",
-        "spark.driver.defaultJavaOptions": " ".join(java),
+        "spark.driver.defaultJavaOptions": " ".join([*java, *archive_options]),
         "spark.driver.extraClassPath": os.pathsep.join(map(str, class_path)),
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
@@ -102,6 +106,8 @@ def _on_one_machine(comments: int, class_path: list[Path]) -> dict[str, str]:
         "spark.broadcast.compress": "false",
         "spark.shuffle.compress": str(comments >= QUICK_JIT_COMMENTS).lower(),
         "spark.shuffle.checksum.enabled": "false",
+        # Otherwise each session has Python workers and compiled code of its own.
+        "spark.sql.artifact.isolation.enabled": "false",
         "spark.local.dir": tempfile.gettempdir(),
         **({"spark.python.daemon.module": "repstudy.spark.daemon"} if is_installed_spark() else {}),
         "spark.executorEnv.PYTHONPATH": str(Path(__file__).parents[2]),
@@ -141,7 +147,7 @@ def launch_settings(options: SparkOptions, comments: int, out: Location | None) 
     # Any other driver adds a store's connector once it has seen that its Spark has none.
     connectors = jars.connectors(out.scheme) if out and options.has_remote_driver else {}
     class_path = jars.jars(jars.core() | connectors)
-    own = _on_one_machine(comments, class_path) if options.is_local else _on_a_cluster(options, class_path)
+    own = _on_one_machine(options, comments, class_path) if options.is_local else _on_a_cluster(options, class_path)
     if options.is_local and (out is None or out.is_local):
         # No checksum files beside the Parquet. The object stores' upload buffers accept only the usual class.
         own["spark.hadoop.fs.file.impl"] = "org.apache.hadoop.fs.RawLocalFileSystem"

@@ -53,7 +53,7 @@ def standalone(folder, workers):
 
 
 def java_home():
-    return Path(java()[0]).resolve().parents[1]
+    return Path(java().program).resolve().parents[1]
 
 
 def can_run_java_source():
@@ -66,7 +66,7 @@ def yarn_and_hdfs(folder):
     patterns = ("hadoop-client-*", "log4j-*", "slf4j-api-*", "jcl-over-slf4j-*")
     class_path = [*jars.jars(MINICLUSTER), *(jar for name in patterns for jar in (spark_home() / "jars").glob(name))]
     command = [
-        *(java()[0], *QUICK_JAVA.split(), "-Xmx1g", "--add-opens", "java.base/java.lang=ALL-UNNAMED"),
+        *(java().program, *QUICK_JAVA.split(), "-Xmx1g", "--add-opens", "java.base/java.lang=ALL-UNNAMED"),
         *(f"-Dtest.build.data={folder}/data", f"-Djava.io.tmpdir={folder}"),
         *("-cp", os.pathsep.join(map(str, class_path)), Path(__file__).with_name("MiniCluster.java"), HDFS_USER),
     ]

@@ -1,0 +1,55 @@
+"""Spark's classes, kept in the form that the JVM holds them in, which saves seconds of each local start.
+
+The JVM of the first study on a machine writes the archive as it exits. Later JVMs check it, and pass over one that
+is unfinished or does not fit them.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from repstudy.spark.jars import jar_folder
+from repstudy.spark.java import java
+from repstudy.spark.versions import is_installed_spark, spark_home
+
+# Java 17 does not start where it cannot record.
+OLDEST_JAVA = 21
+MOST_KEPT = 3
+RECORDED_IN = "spark.repstudy.classArchive"
+
+
+def _folder(class_path: Sequence[Path]) -> Path:
+    jars = sorted([*class_path, *(spark_home() / "jars").iterdir()])
+    made_from = java(), os.environ.get("SPARK_CONF_DIR"), [(jar, jar.stat().st_mtime_ns) for jar in jars]
+    return jar_folder() / f"classes-{hashlib.sha256(repr(made_from).encode()).hexdigest()[:16]}"
+
+
+def _options(flag: str, archive: Path) -> list[str]:
+    """The JVM's remarks on the archive would otherwise come among a job's own output."""
+    quoted = json.dumps(f"-XX:{flag}={archive}", ensure_ascii=False)
+    return ["-Xlog:disable", "-Xlog:all=warning:stderr", quoted]
+
+
+def archive_settings(class_path: Sequence[Path], may_record: bool) -> tuple[list[str], dict[str, str]]:
+    """The JVM's options, and the Spark settings that go with them."""
+    if not is_installed_spark() or java().release < OLDEST_JAVA:
+        return [], {}
+    archive = _folder(class_path) / "spark.jsa"
+    if archive.exists():
+        return _options("SharedArchiveFile", archive), {}
+    if may_record and not archive.parent.exists() and os.access(jar_folder(), os.W_OK):
+        return _options("ArchiveClassesAtExit", archive), {RECORDED_IN: str(archive.parent)}
+    return [], {}
+
+
+def keep_archive(folder: Path) -> None:
+    """Once the JVM has met a study's classes. One that exits before this finds no folder to write to."""
+    with suppress(OSError):
+        folder.mkdir()
+        newest_first = sorted(folder.parent.glob("classes-*"), key=lambda one: one.stat().st_mtime, reverse=True)
+        for older in newest_first[MOST_KEPT:]:
+            shutil.rmtree(older)
