@@ -9,6 +9,11 @@ import org.apache.hadoop.yarn.server.MiniYARNCluster;
 /** HDFS and YARN on loopback, in the working folder. Writes their settings to conf/ once they are up. */
 public class MiniCluster {
   public static void main(String[] arguments) throws Exception {
+    // Hadoop's threads would keep a cluster that failed to start alive, and the test waiting.
+    Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
+      error.printStackTrace();
+      Runtime.getRuntime().halt(1);
+    });
     Configuration settings = new YarnConfiguration();
     settings.set("yarn.resourcemanager.bind-host", "127.0.0.1");
     settings.set("yarn.nodemanager.bind-host", "127.0.0.1");

@@ -47,6 +47,18 @@ def test_a_stage_replaces_only_its_own_partition(new_run):
     assert sorted(stored(run, CLUSTERS).cluster) == [1, 3, 4]
 
 
+def test_what_another_process_does_to_a_table_is_seen(tmp_path):
+    ours, theirs = (Lake(Location.parse(tmp_path)) for _ in range(2))
+    assert ours.files(CLUSTERS) == []
+    for rows in [(1,), (2, 3)]:
+        theirs.replace_rows(CLUSTERS, cluster_rows(*rows), "rank")
+        assert tuple(scan(ours, CLUSTERS, 5).cluster) == rows
+    ours.location(CLUSTERS).delete()
+    assert ours.version(CLUSTERS) is None
+    theirs.replace_rows(CLUSTERS, cluster_rows(4), "rank")
+    assert (ours.version(CLUSTERS), list(scan(ours, CLUSTERS, 5).cluster)) == (0, [4])
+
+
 def test_replaced_files_stay_for_a_while_and_those_of_killed_runs_go(new_run):
     run = new_run()
 

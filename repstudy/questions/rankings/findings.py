@@ -83,14 +83,14 @@ def judge_centrality(sample: Sample, values: Values, settings: Settings, overall
     comments = users.comments.to_numpy(float)
     reply_rates = (np.nan_to_num(columns.get(REPLIES, comments)) + 1) / (comments + 1)
     rankings = Rankings(reputation, columns | {COMMENTS: comments}, np.ones(len(users)), top)
-    leads = Leads({key: order for key, order in rankings.orders.items() if key != RANDOM}, top)
+    leads = Leads(rankings.orders, top)
     random = sample.random(settings.seed, "centrality")
     tests = added(
         leads, reputation, reply_rates, shuffled_reputation(sample), questions.permutations, questions.alpha, random
     )
     effect = Effect(*tests[["added", "added_low", "added_high"]].max())
 
-    scores = overall or rankings.top_scores()
+    scores = overall or rankings.scores()
     best = max((key for key in sorted(scores) if key[0] != BASELINE), key=lambda key: round(scores[key]["ndcg"], 10))
     how_well = _how_well(scores, best, top, defined_by)
     sentence = f"{how_well} {_what_it_adds(tests, effect, best, sample, questions.alpha)}"

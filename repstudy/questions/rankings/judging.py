@@ -1,6 +1,6 @@
 """The task that judges the rankings of a pack of whole communities."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,8 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from repstudy.corpus.sample import top_of
-from repstudy.questions.rankings.quality import COMMENTS, USERS_PER_TOP, Ranking, Rankings
+from repstudy.questions.rankings.orders import Floats, Users
+from repstudy.questions.rankings.quality import COMMENTS, RANDOM, USERS_PER_TOP, Ranking, Rankings
 from repstudy.questions.rankings.reputation import REPUTATION
+from repstudy.questions.rankings.scores import Communities
 from repstudy.questions.rankings.tables import INTERVALS
 from repstudy.stats.seeds import generator
 
@@ -57,30 +59,42 @@ def judge_pack(
         users[name].to_numpy().astype(np.float64) for name in (REPUTATION, "comments", "value")
     )
 
-    runs, begin, rows = pc.run_end_encode(users["community"].combine_chunks()), 0, []
-    for community, end in zip(runs.values.to_pylist(), runs.run_ends.to_pylist(), strict=True):
-        own, begin = slice(begin, end), end
-        present = np.flatnonzero(~np.isnan(values[:, own]).all(axis=1)).tolist()
-        columns = {measures[place]: values[place, own] for place in present} | {COMMENTS: comments[own]}
-        inexact = {measures[place] for place in np.flatnonzero(estimated[:, own].any(axis=1)).tolist()}
-        gains = np.nan_to_num(reputation[own])
-        rankings, count = Rankings(gains, columns, weights[own], top), round(weights[own].sum())
-        found: dict[Any, dict[str, Any]] = rankings.scores()
-        if community in featured:
-            reputable = top_of(reputation[own], top)
-            for key, column in columns.items():
-                listed = rankings.orders[key].listed[:top]
-                leaders = users.take(listed + own.start).select(["author", "karma", "karma_rank"])
-                leaders = leaders.append_column("value", [column[listed]])
-                found[key]["leaders"] = leaders.append_column("reputable", [reputable[listed]]).to_pylist()
-            if count >= USERS_PER_TOP * top and rankings.has_reputable and gains.max() > 0:
-                random = generator(seed, community)
-                for key, intervals in rankings.intervals(resamples, alpha, random).items():
-                    found[key] |= intervals
-        shared = {"community": community, "users": count}
-        for key, row in found.items():
-            exact = key not in inexact and count == own.stop - own.start
-            rows.append(row | shared | {"graph": key[0], "measure": key[1], "exact": exact})
-        if len(rows) > 50_000 or end == len(users):
-            yield pa.RecordBatch.from_pylist(rows, JUDGED)
-            rows = []
+    runs, gains = pc.run_end_encode(users["community"].combine_chunks()), np.nan_to_num(reputation)
+    names, sizes = runs.values.to_pylist(), np.diff(runs.run_ends.to_numpy(), prepend=0)
+    communities, columns = Communities(sizes, gains, weights, top), dict(zip(measures, values, strict=True))
+    columns[COMMENTS], counts = comments, communities.users.astype(np.int64)
+
+    def in_featured(place: int) -> dict[Ranking, dict[str, Any]]:
+        """The leaders and the intervals, which only a featured community has."""
+        own = slice(communities.starts[place], communities.starts[place] + sizes[place])
+        present = {key: column[own] for key, column in columns.items() if not np.isnan(column[own]).all()}
+        rankings, reputable = Rankings(gains[own], present, weights[own], top), top_of(reputation[own], top)
+        found: dict[Ranking, dict[str, Any]] = {}
+        for key, column in present.items():
+            listed = rankings.orders[key].listed[:top]
+            leaders = users.take(listed + own.start).select(["author", "karma", "karma_rank"])
+            leaders = leaders.append_column("value", [column[listed]])
+            found[key] = {"leaders": leaders.append_column("reputable", [reputable[listed]]).to_pylist()}
+        if counts[place] >= USERS_PER_TOP * top and rankings.has_reputable and gains[own].max() > 0:
+            for key, intervals in rankings.intervals(resamples, alpha, generator(seed, names[place])).items():
+                found[key] |= intervals
+        return found
+
+    further = {place: in_featured(place) for place, name in enumerate(names) if name in featured}
+    inexact = dict(zip(measures, np.logical_or.reduceat(estimated, communities.starts, axis=1), strict=True))
+
+    def judged(key: Ranking, scores: Mapping[str, Floats], places: Users) -> pa.RecordBatch:
+        exact = (counts == sizes) & ~inexact.get(key, np.False_)
+        cells = {name: column[places].tolist() for name, column in {**scores, "users": counts, "exact": exact}.items()}
+        rows = [
+            {"community": names[place], "graph": key[0], "measure": key[1]}
+            | dict(zip(cells, row, strict=True))
+            | further.get(place, {}).get(key, {})
+            for place, *row in zip(places.tolist(), *cells.values(), strict=True)
+        ]
+        return pa.RecordBatch.from_pylist(rows, JUDGED)
+
+    for key, column in columns.items():
+        if len(places := np.flatnonzero(np.logical_or.reduceat(~np.isnan(column), communities.starts))):
+            yield judged(key, communities.scores(column), places)
+    yield judged(RANDOM, communities.chance_scores(), np.arange(len(names)))

@@ -1,4 +1,4 @@
-"""How well an order of users finds the most reputable, as it stands and over resamples of the users.
+"""How well an order of users finds the most reputable, over resamples of the users.
 
 Users come sorted by name, which breaks ties wherever a list is cut. `counts` say how many times each user
 is present, in one row for each resample.
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Users = NDArray[np.intp]
@@ -23,6 +23,12 @@ RESAMPLED_TIES = 500
 def resampled_depth(top: int) -> int:
     """Fewer than `top` of this many users are drawn less than once in a billion resamples."""
     return 2 * top + 40
+
+
+def summed_discounts(ends: NDArray[Any], top: int) -> Floats:
+    """Of the places up to each end."""
+    places = np.arange(top + 1)
+    return np.interp(ends, places, np.cumsum((places > 0) / np.log2(np.maximum(places, 1) + 1)))
 
 
 class Order:
@@ -45,11 +51,6 @@ class Order:
         """All the users whose counts are asked for."""
         return np.concatenate([self._head, self.listed])
 
-    def _worth(self, ends: NDArray[Any]) -> Floats:
-        """The sum of the discounts of the places up to each end."""
-        places = np.arange(self.top + 1)
-        return np.interp(ends, places, np.cumsum((places > 0) / np.log2(np.maximum(places, 1) + 1)))
-
     def dcg(self, gains: Floats, counts_of: CountsOf) -> Floats:
         """Tied users share their gain, as in scikit-learn."""
         counts, rest = counts_of(self._head), self._weights[self._rest]
@@ -58,14 +59,14 @@ class Order:
         sizes[:, -1] += rest.sum()
         totals[:, -1] += (rest * gains[self._rest]).sum()
         ends = sizes.cumsum(axis=1)
-        discounts = self._worth(ends) - self._worth(ends - sizes)
+        discounts = summed_discounts(ends, self.top) - summed_discounts(ends - sizes, self.top)
         return (totals / np.maximum(sizes, 1) * discounts).sum(axis=1)
 
     def discounts(self) -> Floats:
         """For each user, the weight of their gain in the DCG when all count once."""
         bounds = self._bounds[: np.searchsorted(self._bounds, self.top) + 1]
         sizes, discounts = np.diff(bounds), np.zeros(len(self._users))
-        discounts[self._users[: bounds[-1]]] = np.repeat(np.diff(self._worth(bounds)) / sizes, sizes)
+        discounts[self._users[: bounds[-1]]] = np.repeat(np.diff(summed_discounts(bounds, self.top)) / sizes, sizes)
         return discounts
 
     def copies_in_top(self, counts_of: CountsOf) -> Floats:
@@ -105,11 +106,3 @@ class Judge:
     def captured(self, order: Order) -> Floats:
         ours, theirs = np.nonzero(order.listed[:, None] == self.ideal.listed)
         return np.minimum(order.copies_in_top(self.counts_of)[:, ours], self._reputable[:, theirs]).sum(axis=1)
-
-
-def ndcg(values: ArrayLike, reputation: ArrayLike, top: int) -> float:
-    """Of one order, over all of a community's users. NaN if none has positive reputation."""
-    values, reputation = np.asarray(values, np.float64), np.asarray(reputation, np.float64)
-    ones = np.ones(len(reputation))
-    judge = Judge(reputation, Order(reputation, ones, top), lambda users: ones[None, users])
-    return float(judge.ndcg(Order(values, ones, top))[0])

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from repstudy.questions.rankings.orders import Floats, Judge, Order, ratio
+from repstudy.questions.rankings.scores import Communities
 
 Ranking = tuple[str, str]
 BASELINE = "baseline"
@@ -28,38 +29,17 @@ class Rankings:
     def __init__(self, reputation: Floats, values: Mapping[Ranking, Floats], weights: Floats, top: int) -> None:
         self.reputation, self.weights, self.top = reputation, weights, top
         self.ideal = Order(reputation, weights, top)
-        # All tied, users share their gain: that is the mean over all random orders.
-        self.orders = {
-            key: Order(row, weights, top) for key, row in {**values, RANDOM: np.zeros(len(reputation))}.items()
-        }
+        self._values, self.orders = values, {key: Order(row, weights, top) for key, row in values.items()}
 
     @property
     def has_reputable(self) -> bool:
         return bool(self.reputation.max() > self.reputation.min())
 
-    def _chance_captured(self) -> float:
-        users = float(self.weights.sum())
-        return min(self.top, users) ** 2 / users
-
-    def top_scores(self) -> dict[Ranking, dict[str, float]]:
-        """`ndcg` and `captured`, each NaN where it is undefined."""
-        judge = Judge(self.reputation, self.ideal, lambda users: self.weights[None, users])
-        defined, rows = self.has_reputable or self.reputation[0] > 0, {}
-        for key, order in self.orders.items():
-            captured = self._chance_captured() if key == RANDOM else float(judge.captured(order)[0])
-            rows[key] = {"ndcg": float(judge.ndcg(order)[0]), "captured": captured if defined else np.nan}
-        return rows
-
     def scores(self) -> dict[Ranking, dict[str, float]]:
-        """The same, and `spearman`."""
-        theirs, rows = self.ideal.centred_ranks(), self.top_scores()
-        spread = (self.weights * theirs * theirs).sum()
-        for key, order in self.orders.items():
-            ours = order.centred_ranks()
-            scale = np.sqrt(spread * (self.weights * ours * ours).sum())
-            spearman = float((self.weights * ours * theirs).sum() / scale) if scale else np.nan
-            rows[key]["spearman"] = 0.0 if key == RANDOM and spread else spearman
-        return rows
+        """`ndcg`, `captured` and `spearman`, each NaN where it is undefined."""
+        alone = Communities(np.array([len(self.weights)]), self.reputation, self.weights, self.top)
+        found = {key: alone.scores(row) for key, row in self._values.items()} | {RANDOM: alone.chance_scores()}
+        return {key: {name: float(score[0]) for name, score in scores.items()} for key, scores in found.items()}
 
     def _resampled_judge(self, resamples: int, random: np.random.Generator) -> Judge:
         """Only the counts of users near some top matter, so the others are drawn as one."""
@@ -93,8 +73,6 @@ class Rankings:
         judge, spearman = self._resampled_judge(resamples, random), self._resampled_spearman(resamples, random)
         baseline, rows = judge.ndcg(self.orders[COMMENTS]), {}
         for key, order in self.orders.items():
-            if key == RANDOM:
-                continue
             draws = {"ndcg": judge.ndcg(order), "captured": judge.captured(order), "spearman": spearman[key]}
             row: dict[str, Any] = {}
             if key != COMMENTS:

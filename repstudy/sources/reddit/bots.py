@@ -21,5 +21,5 @@ KNOWN_BOTS = (
     "WikiSummarizerBot",
     "WikiTextBot",
 )
-# Each subreddit's moderators share the account NAME-ModTeam.
-BOTS = rf"(?i)^(?:{'|'.join(KNOWN_BOTS)}|.+-ModTeam)$"
+# Each subreddit's moderators share the account NAME-ModTeam. Looking back from the end saves a search of every name.
+BOTS = rf"(?i)^(?:{'|'.join(KNOWN_BOTS)}|.++(?<=.-ModTeam))$"

@@ -7,8 +7,9 @@ from scipy.stats import spearmanr
 from sklearn.metrics import ndcg_score
 from statsmodels.stats.multitest import multipletests
 
-from repstudy.questions.rankings.orders import Judge, Order, ndcg
+from repstudy.questions.rankings.orders import Judge, Order
 from repstudy.questions.rankings.quality import COMMENTS, RANDOM, Rankings, holm
+from repstudy.questions.rankings.scores import Communities
 from repstudy.questions.reputation import site_and_local
 from repstudy.sources.reddit import REDDIT
 
@@ -37,7 +38,7 @@ def test_scores_agree_with_scikit_learn_and_scipy(users, levels, count, seed):
     karma, values = random.integers(-5, 30, users).astype(float), random.integers(levels, size=users).astype(float)
     karma[:2], values[:2] = (40, -6), (0, 1)
     found = Rankings(karma, {MEASURE: values}, np.ones(users), count).scores()[MEASURE]
-    assert found["ndcg"] == ndcg(values, karma, count) == pytest.approx(ndcg_score([karma.clip(0)], [values], k=count))
+    assert found["ndcg"] == pytest.approx(ndcg_score([karma.clip(0)], [values], k=count))
     assert found["spearman"] == pytest.approx(spearmanr(values, karma).statistic)
     assert found["captured"] == len(set(top(values, count)) & set(top(karma, count)))
 
@@ -52,6 +53,19 @@ def test_users_outside_the_graph_count_for_the_ideal_and_are_never_captured():
 def test_nothing_is_scored_without_karma():
     found = rankings(np.zeros(50), np.arange(50.0), np.ones(50)).scores()
     assert np.isnan([list(row.values()) for row in found.values()]).all()
+
+
+@given(st.lists(st.integers(2, 40), min_size=1, max_size=12), st.integers(1, 25), st.integers(0, 999))
+def test_communities_that_are_scored_together_leave_each_other_alone(sizes, count, seed):
+    random, sizes = np.random.default_rng(seed), np.array(sizes)
+    karma, values = (random.integers(low, 4, sizes.sum()).astype(float) for low in (-1, 0))
+    starts = sizes.cumsum() - sizes
+    karma[starts], karma[starts + 1], values[starts], values[starts + 1] = 3, -1, 0, 3
+    found = Communities(sizes, karma, np.ones(len(karma)), count).scores(values)
+    for place, (own, theirs) in enumerate(zip(np.split(values, starts[1:]), np.split(karma, starts[1:]), strict=True)):
+        assert found["ndcg"][place] == pytest.approx(ndcg_score([theirs.clip(0)], [own], k=count))
+        assert found["spearman"][place] == pytest.approx(spearmanr(own, theirs).statistic)
+        assert found["captured"][place] == len(set(top(own, count)) & set(top(theirs, count)))
 
 
 def test_the_random_row_is_the_mean_of_random_orders():
