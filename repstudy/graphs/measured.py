@@ -36,10 +36,10 @@ class BetweennessPlan:
 
     @property
     def work(self) -> int:
-        """Of the first round."""
+        """Of all the rounds that may be needed."""
         graph = self.reduction.graph
         each = graph.work_per_source if self.rounds.exact else betweenness.sampled_work(graph)
-        return int(np.count_nonzero(self.rounds.batches(0)[1])) * each
+        return int(np.count_nonzero(self.rounds.sample.weights)) * each
 
 
 @dataclass

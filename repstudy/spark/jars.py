@@ -146,7 +146,9 @@ def _run_ivy(missing: Mapping[str, str], scratch: Path) -> None:
     options = ["-Dsun.net.client.defaultConnectTimeout=15000", "-Dsun.net.client.defaultReadTimeout=120000"]
     names = "[artifact]-[revision](-[classifier]).[ext]"
     arguments = ["-settings", "settings.xml", "-cache", "cache", "-retrieve", names]
-    subprocess.run([java().program, *options, "-jar", str(ivy), *arguments], cwd=scratch, capture_output=True, check=False)
+    subprocess.run(
+        [java().program, *options, "-jar", str(ivy), *arguments], cwd=scratch, capture_output=True, check=False
+    )
 
 
 def _fetch(missing: Mapping[str, str], folder: Path) -> None:

@@ -13,7 +13,14 @@ from repstudy.spark.versions import is_installed_spark, spark_series
 from repstudy.storage import Location
 
 # Below this, optimising compilation takes more of a small machine's time than it gives back.
-QUICK_JIT_COMMENTS = 3_000_000
+QUICK_JIT_COMMENTS = 500_000
+# Above it, only far hotter code than usual is optimised: that of the rows, and not the planner's.
+LATE_JIT = (
+    "-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000 "
+    "-XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000"
+)
+# Below this, the shuffles' files stay in memory anyway.
+COMPRESSED_SHUFFLE_COMMENTS = 3_000_000
 # The plans and lineages of iterative jobs are deep.
 DEEP_STACK = "-Xss16m"
 # Spark checks the bounds of what it hands to Arrow already.
@@ -93,8 +100,7 @@ def _on_one_machine(options: SparkOptions, comments: int, class_path: list[Path]
     java = [DEEP_STACK, UNCHECKED_ARROW, "-XX:+UseParallelGC", "-XX:InitialRAMPercentage=15", "-XX:-UsePerfData"]
     if sys.platform == "linux":
         java.append("-XX:+UseTransparentHugePages")
-    if comments < QUICK_JIT_COMMENTS:
-        java += ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"]
+    java.append("-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m" if comments < QUICK_JIT_COMMENTS else LATE_JIT)
     archive_options, recording = archive_settings(class_path, options.records_classes)
     return recording | {
         "spark.driver.memory": f"{heap}m",
@@ -104,7 +110,7 @@ def _on_one_machine(options: SparkOptions, comments: int, class_path: list[Path]
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.ui.enabled": "false",
         "spark.broadcast.compress": "false",
-        "spark.shuffle.compress": str(comments >= QUICK_JIT_COMMENTS).lower(),
+        "spark.shuffle.compress": str(comments >= COMPRESSED_SHUFFLE_COMMENTS).lower(),
         "spark.shuffle.checksum.enabled": "false",
         # Otherwise each session has Python workers and compiled code of its own.
         "spark.sql.artifact.isolation.enabled": "false",
