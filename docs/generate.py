@@ -98,7 +98,7 @@ Spark's own settings go in `--conf` or `--properties-file`; see [Clusters](clust
 
 | Variable | Meaning |
 |---|---|
-| `REPSTUDY_JARS` | The folder of jars. By default it is in the user's cache folder |
+| `REPSTUDY_JARS` | The folder of jars and class archives. By default it is in the user's cache folder |
 | `REPSTUDY_MAVEN_URL` | A Maven mirror to fetch missing jars from |
 | `REPSTUDY_SPARK_LOG` | Where Spark's log goes, instead of `DIR/lake/_repstudy/spark.log` |"""
 

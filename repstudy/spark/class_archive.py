@@ -14,17 +14,28 @@ from pathlib import Path
 
 from repstudy.spark.jars import jar_folder
 from repstudy.spark.java import java
+from repstudy.spark.options import SparkOptions
 from repstudy.spark.versions import is_installed_spark, spark_home
 
 # Java 17 does not start where it cannot record.
 OLDEST_JAVA = 21
 MOST_KEPT = 3
 RECORDED_IN = "spark.repstudy.classArchive"
+JAVA_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "SPARK_SUBMIT_OPTS")
+JAVA_SETTINGS = ("spark.driver.defaultJavaOptions", "spark.driver.extraJavaOptions")
+
+
+def _is_plain_jvm(options: SparkOptions) -> bool:
+    """An archive fits one class path, and with an agent or another archive a JVM that is given one does not start."""
+    given = [*(os.environ.get(name) for name in JAVA_VARIABLES), *map(options.settings.get, JAVA_SETTINGS)]
+    only_properties = all(word.startswith(("-D", "-Xlog")) for words in given if words for word in words.split())
+    own_class_path = os.environ.get("SPARK_CONF_DIR") or options.settings.get("spark.driver.extraClassPath")
+    return only_properties and not own_class_path and is_installed_spark() and java().release >= OLDEST_JAVA
 
 
 def _folder(class_path: Sequence[Path]) -> Path:
     jars = sorted([*class_path, *(spark_home() / "jars").iterdir()])
-    made_from = java(), os.environ.get("SPARK_CONF_DIR"), [(jar, jar.stat().st_mtime_ns) for jar in jars]
+    made_from = java(), [(jar, jar.stat().st_mtime_ns) for jar in jars]
     return jar_folder() / f"classes-{hashlib.sha256(repr(made_from).encode()).hexdigest()[:16]}"
 
 
@@ -34,20 +45,23 @@ def _options(flag: str, archive: Path) -> list[str]:
     return ["-Xlog:disable", "-Xlog:all=warning:stderr", quoted]
 
 
-def archive_settings(class_path: Sequence[Path], may_record: bool) -> tuple[list[str], dict[str, str]]:
+def archive_settings(options: SparkOptions, class_path: Sequence[Path]) -> tuple[list[str], dict[str, str]]:
     """The JVM's options, and the Spark settings that go with them."""
-    if not is_installed_spark() or java().release < OLDEST_JAVA:
+    if not _is_plain_jvm(options):
         return [], {}
     archive = _folder(class_path) / "spark.jsa"
     if archive.exists():
         return _options("SharedArchiveFile", archive), {}
-    if may_record and not archive.parent.exists() and os.access(jar_folder(), os.W_OK):
+    if options.records_classes and not archive.parent.exists() and os.access(jar_folder(), os.W_OK):
         return _options("ArchiveClassesAtExit", archive), {RECORDED_IN: str(archive.parent)}
     return [], {}
 
 
 def keep_archive(folder: Path) -> None:
-    """Once the JVM has met a study's classes. One that exits before this finds no folder to write to."""
+    """Once the JVM has met a study's classes. One that exits before this finds no folder to write to.
+
+    Its exit status is then 1, so the JVM of spark-submit, whose status is the job's, never records.
+    """
     with suppress(OSError):
         folder.mkdir()
         newest_first = sorted(folder.parent.glob("classes-*"), key=lambda one: one.stat().st_mtime, reverse=True)

@@ -74,7 +74,9 @@ class SparkOptions:
         """
         found = cls.read(master)
         room = {"spark.driver.memory": f"{largest_heap_bytes() >> 20}m"}
-        options = cls(found.master, {**DELTA_CONNECTOR, **room, **found.settings}, session)
+        # Workers that outlived a run would still hold a plug-in's module after it is edited.
+        fresh_workers = {"spark.sql.artifact.isolation.enabled": "true"}
+        options = cls(found.master, {**DELTA_CONNECTOR, **room, **fresh_workers, **found.settings}, session)
         options.configure_storage()
         return options
 

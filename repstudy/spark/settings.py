@@ -101,7 +101,7 @@ def _on_one_machine(options: SparkOptions, comments: int, class_path: list[Path]
     if sys.platform == "linux":
         java.append("-XX:+UseTransparentHugePages")
     java.append("-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m" if comments < QUICK_JIT_COMMENTS else LATE_JIT)
-    archive_options, recording = archive_settings(class_path, options.records_classes)
+    archive_options, recording = archive_settings(options, class_path)
     return recording | {
         "spark.driver.memory": f"{heap}m",
         "spark.driver.defaultJavaOptions": " ".join([*java, *archive_options]),

@@ -9,7 +9,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from repstudy.errors import InputError, StudyError
@@ -32,7 +31,6 @@ AS_SETTINGS = {
     "--deploy-mode": "spark.submit.deployMode",
 }
 BYTES_A_COMMENT = 300
-WHOLE_STUDIES = ("run", "demo")
 REFUSAL = re.compile(r'^Exception in thread "main" (?!.*(?:finished with failed|application exited))(.*)', re.M | re.S)
 
 
@@ -106,7 +104,6 @@ def submit(arguments: list[str]) -> int:
     out = _out(job)
     if options.has_remote_driver and not (options.is_yarn and out):
         raise InputError("--deploy-mode cluster needs --master yarn and an --out. Elsewhere, use client mode.")
-    options = replace(options, records_classes=Path(job[0]).stem in WHOLE_STUDIES)
     settings = launch_settings(options, _expected_comments(job), out)
     with tempfile.NamedTemporaryFile(prefix="repstudy-spark-", suffix=".log", delete=False) as file:
         log = Path(file.name)

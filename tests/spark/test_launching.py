@@ -91,3 +91,22 @@ def test_a_laptop_runs_no_more_tasks_than_its_memory_holds(monkeypatch, comments
     monkeypatch.setattr(sizing, "machine_memory", lambda: 16 * sizing.GIB)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 12)
     assert sizing.local_master(comments) == master
+
+
+@pytest.mark.jvm
+def test_a_notebooks_next_run_has_tasks_that_see_an_edited_module(tmp_path):
+    script = """
+import importlib, pathlib
+from repstudy.spark import session
+from repstudy.spark.options import SparkOptions
+
+spark = session.start(SparkOptions.for_notebooks(master="local[1]"), 0, pathlib.Path("spark.log").absolute())
+for value in (1, 22):
+    rows = f"(pyarrow.record_batch([[{value}]], ['id']) for _ in batches)"
+    pathlib.Path("plug_in.py").write_text(f"import pyarrow\\ndef task(batches): return {rows}")
+    importlib.invalidate_caches()
+    task = importlib.reload(importlib.import_module("plug_in")).task
+    print(session.study_session(spark, 0).range(1).mapInArrow(task, "id long").collect()[0].id)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.stdout.split() == ["1", "22"], done.stderr

@@ -46,7 +46,7 @@ def judge_pack(
         is_user = pc.is_null(batch["measure"])
         user_parts.append(batch.drop_columns(["measure", "exact"]).filter(is_user))
         score_parts.append(batch.select(["user_id", "measure", "value", "exact"]).filter(pc.invert(is_user)))
-    if not user_parts:
+    if not any(map(len, user_parts)):
         return
     users, scores = pa.Table.from_batches(user_parts), pa.Table.from_batches(score_parts)
     users = users.append_column("name", pc.utf8_lower(users["author"])).sort_by(
