@@ -108,5 +108,6 @@ for value in (1, 22):
     task = importlib.reload(importlib.import_module("plug_in")).task
     print(session.study_session(spark, 0).range(1).mapInArrow(task, "id long").collect()[0].id)
 """
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
+    command, environment = [sys.executable, "-c", script], os.environ | {"PYTHONPATH": str(tmp_path)}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
     assert done.stdout.split() == ["1", "22"], done.stderr
