@@ -145,7 +145,7 @@ def _run_stages(run: Run, names: Sequence[str], force: bool, afresh: bool) -> No
     if "rank" in ran:
         from repstudy.spark.session import keep_classes
 
-        keep_classes(run.spark)
+        keep_classes(run.spark, run.progress.note)
     if names[-1] == "analyze" and State(run, plan).outdated(plan.in_stages("report")):
         _withdraw_report(run)
 

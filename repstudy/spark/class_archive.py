@@ -19,7 +19,7 @@ from repstudy.spark.versions import is_installed_spark, spark_home
 
 # Java 17 does not start where it cannot record.
 OLDEST_JAVA = 21
-MOST_KEPT = 3
+MOST_KEPT, MOST_WRITING_SECONDS = 3, 60
 RECORDED_IN = "spark.repstudy.classArchive"
 JAVA_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "SPARK_SUBMIT_OPTS")
 JAVA_SETTINGS = ("spark.driver.defaultJavaOptions", "spark.driver.extraJavaOptions")
@@ -57,13 +57,16 @@ def archive_settings(options: SparkOptions, class_path: Sequence[Path]) -> tuple
     return [], {}
 
 
-def keep_archive(folder: Path) -> None:
-    """Once the JVM has met a study's classes. One that exits before this finds no folder to write to.
+def keep_archive(folder: Path) -> bool:
+    """Make the folder, once the JVM has met a study's classes. False if it is there already, or cannot be made.
 
-    Its exit status is then 1, so the JVM of spark-submit, whose status is the job's, never records.
+    A JVM that exits before this writes nothing and has status 1. So that of spark-submit, whose status is the job's,
+    never records.
     """
     with suppress(OSError):
         folder.mkdir()
         newest_first = sorted(folder.parent.glob("classes-*"), key=lambda one: one.stat().st_mtime, reverse=True)
         for older in newest_first[MOST_KEPT:]:
-            shutil.rmtree(older)
+            shutil.rmtree(older, ignore_errors=True)
+        return True
+    return False

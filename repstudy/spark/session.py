@@ -1,10 +1,13 @@
 """The Spark session, whether started here, by spark-submit, or by the user."""
 
+import atexit
 import os
 import signal
+import subprocess
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pyspark import SparkConf, SparkContext
@@ -85,10 +88,20 @@ def start(
     return spark
 
 
-def keep_classes(spark: SparkSession) -> None:
-    """If the JVM is recording a `class_archive`, let it write one."""
-    if folder := spark.sparkContext.getConf().get(class_archive.RECORDED_IN):
-        class_archive.keep_archive(Path(folder))
+def _end_recording_jvm(context: SparkContext, jvm: subprocess.Popen[bytes], note: Callable[[str], None]) -> None:
+    """A container or a batch job that ends with Python would kill it half-way."""
+    note("Saving Spark's classes, so that later runs start sooner.")
+    context.stop()
+    with suppress(subprocess.TimeoutExpired):
+        jvm.communicate(timeout=class_archive.MOST_WRITING_SECONDS)
+
+
+def keep_classes(spark: SparkSession, note: Callable[[str], None]) -> None:
+    """If the JVM is recording a `class_archive`, have it write one when Python exits."""
+    context = spark.sparkContext
+    folder = context.getConf().get(class_archive.RECORDED_IN)
+    if folder and class_archive.keep_archive(Path(folder)):
+        atexit.register(_end_recording_jvm, context, context._gateway.proc, note)  # type: ignore[union-attr]
 
 
 def study_session(spark: SparkSession, comments: int) -> SparkSession:

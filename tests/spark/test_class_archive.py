@@ -15,15 +15,13 @@ STUDY = SparkOptions(records_classes=True)
 START = """
 import sys
 from pathlib import Path
-from pyspark import SparkContext
 from repstudy.spark import session
 from repstudy.spark.options import SparkOptions
 
 settings = {"spark.driver.extraJavaOptions": "-Xlog:class+load"}
-session.keep_classes(session.start(SparkOptions("local[1]", settings, records_classes=True), 0, Path(sys.argv[1])))
-jvm = SparkContext._gateway.proc
-jvm.stdin.close()
-jvm.wait()
+spark = session.start(SparkOptions("local[1]", settings, records_classes=True), 0, Path(sys.argv[1]))
+spark.sparkContext.parallelize([1]).map(str).collect()
+session.keep_classes(spark, print)
 """
 
 
@@ -85,7 +83,8 @@ def test_the_second_start_takes_sparks_classes_from_the_archive(tmp_path):
         (folder / jar.name).symlink_to(jar)
 
     def takes_from_archive():
-        subprocess.run([sys.executable, "-c", START, log], env=os.environ | {"REPSTUDY_JARS": str(folder)}, check=True)
+        command, environment = [sys.executable, "-c", START, log], os.environ | {"REPSTUDY_JARS": str(folder)}
+        assert subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stderr == ""
         return "org.apache.spark.SparkContext source: shared objects file" in log.read_text()
 
     assert [takes_from_archive(), takes_from_archive()] == [False, True]
