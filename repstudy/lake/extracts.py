@@ -23,6 +23,7 @@ LARGEST_JAVA_INT = 2**31 - 1
 def _bounded(rows: pa.Table, limit: int, source: str) -> pd.DataFrame:
     if rows.num_rows > limit:
         raise StudyError(f"An extract of {source} has more than its limit of {limit:,} rows.")
+    # The steps that run beside this one fill the cores already.
     return rows.to_pandas(use_threads=False)
 
 
