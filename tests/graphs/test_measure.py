@@ -168,6 +168,7 @@ def test_over_the_work_budget_paths_are_sampled(exact, again):
     said = {(finding.community, finding.question): finding for finding in analyze(sampled.run).findings}
     sentence = said["books", "graph_accuracy"].sentence
     assert "betweenness is estimated from 256 sources" in sentence and "its top 20 is not settled" in sentence
+    assert "measure.sampled_work" in sentence and "measure.most_sources" in sentence
 
 
 def test_a_growing_sample_spread_over_tasks_is_the_same(again):

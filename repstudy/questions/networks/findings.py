@@ -40,7 +40,8 @@ def odds_finding(community: str, graphs: pd.DataFrame) -> Finding:
 
 
 def _top_of_betweenness(confidence: float) -> str:
-    state = "settled" if confidence >= SETTLED_CONFIDENCE else "not settled (raise measure.most_sources)"
+    unsettled = "not settled (raise measure.sampled_work and measure.most_sources)"
+    state = "settled" if confidence >= SETTLED_CONFIDENCE else unsettled
     return (
         f"its top {SETTLED_TOP} is {state}, with {min(math.floor(100 * confidence), 99)}% confidence that nobody left "
         f"out beats anybody in it by over {SETTLED_TOLERANCE:.0%}"
