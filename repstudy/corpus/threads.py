@@ -30,6 +30,11 @@ def _in_order(comments: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([summed.filter("chosen"), comments.filter("chosen", pl.col("place").is_null())], how="diagonal")
 
 
+def _first_of_each_id(rows: pl.DataFrame) -> pl.DataFrame:
+    """Rows that share an id but not a time or an author all stay in the lake, and a comment answers only one."""
+    return rows.sort("at", "user_id", "nth").unique(["place", "comment"], keep="first")
+
+
 def in_threads(history: pl.DataFrame) -> pl.DataFrame:
     """The `IN_THREAD` of the chosen users' first comments, from rows of `standing.Choice.marked`.
 
@@ -39,8 +44,11 @@ def in_threads(history: pl.DataFrame) -> pl.DataFrame:
     history = history.with_columns(place=pl.col("thread") ^ pl.col("community").to_physical().cast(pl.Int64))
     comments = history.filter(~pl.col("is_post"))
     early = _in_order(comments)
-    posts = history.filter("is_post").select("place", post_user="user_id", post_at="at")
-    parents = comments.select("place", parent="comment", parent_user="user_id", parent_comments="nth", parent_at="at")
+    posts = _first_of_each_id(history.filter("is_post")).select("place", post_user="user_id", post_at="at")
+    answered_comments = comments.join(early.select("place", comment="parent"), ["place", "comment"], "semi")
+    parents = _first_of_each_id(answered_comments).select(
+        "place", parent="comment", parent_user="user_id", parent_comments="nth", parent_at="at"
+    )
     replies = (
         comments.join(early.select("place", parent="comment"), ["place", "parent"], "semi")
         .sort("at", *BY_ID)

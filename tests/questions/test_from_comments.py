@@ -9,6 +9,7 @@ import pytest
 from scipy import special, stats
 from sklearn.metrics import roc_auc_score
 
+from repstudy.corpus import census
 from repstudy.corpus.stored_sample import read_sample
 from repstudy.corpus.tables import SAMPLED_COMMENTS, USERS
 from repstudy.errors import InputError
@@ -82,6 +83,13 @@ BY_HAND = [
     comment("h5", "ann", "g", None, "hand", 0, 26 / 24, "no"),
     comment("h6", "cat", "h", "h2", "hand", 1, 27 / 24),
 ]
+# The same ids again, as in files that each number their rows from 1, and later copies with other authors and texts.
+SHARED_IDS = [
+    *BY_HAND,
+    *(row | {"thread_id": "other", "author": "dan", "body": "you awful novel?", "words": 3} for row in BY_HAND),
+    comment("h1", "eve", "h", None, "hand", 9, 1.5, "nothing alike"),
+    comment("h5", "eve", "g", None, "hand", 9, 1.5, "why? why? why?"),
+]
 LACKING = {
     "timeless": {"created_at": None},
     "scoreless": {"score": None},
@@ -106,9 +114,13 @@ def studied(new_run, rows, submissions=(), **sections):
 def study(new_run):
     twins = {"books": ROWS, "ended": moved(ROWS[:CUT], "ended"), "rewritten": moved(REWRITTEN, "rewritten")}
     rows = [*BY_HAND, *(row for twin in twins.values() for row in twin)]
+    rows += moved(SHARED_IDS, "shared")
     rows += [row for name, changes in LACKING.items() for row in moved(ROWS[:CUT], name, **changes)]
     submissions = [post("h", "ann", "hand", 0), *(row for name, twin in twins.items() for row in posts(twin, name))]
-    return studied(new_run, rows, submissions, questions={"sample_comments": SAMPLE_COMMENTS, "permutations": 39})
+    submissions += [post("shared-h", "ann", "shared", 0), post("shared-h", "eve", "shared", 1.5, "chapters")]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(census, "FEATURED_SUBREDDITS", len({row["subreddit"] for row in rows}))
+        return studied(new_run, rows, submissions, questions={"sample_comments": SAMPLE_COMMENTS, "permutations": 39})
 
 
 @pytest.fixture(scope="module")
@@ -159,6 +171,19 @@ def test_features_worked_out_by_hand(study):
         "question": 0.5,
     }
     assert ann.loc[2, list(expected)].to_dict() == pytest.approx(expected, abs=1e-5)
+
+
+def test_other_comments_with_the_same_ids_lend_nothing_to_a_users_features(study):
+    # The week's mean score is of all the subreddit's comments.
+    own, beside_others = (
+        named(study[0], NEWCOMERS, community)
+        .query("author in ['ann', 'bob']")
+        .drop(columns=["subreddit", "votes_in_week"])
+        .sort_values(["author", "k"], ignore_index=True)
+        for community in ("hand", "shared")
+    )
+    assert len(own) == 4 and own.on_topic.notna().all()
+    pd.testing.assert_frame_equal(beside_others, own)
 
 
 def test_first_replies_carry_the_repliers_standing_at_that_time(study, raw):

@@ -16,17 +16,15 @@ WRITTEN = [name for name, feature in FEATURES.items() if feature.group == "writi
 
 def _with_writing(early: pl.DataFrame, writing: pl.DataFrame) -> pl.DataFrame:
     """Staying on topic is sharing words with what is answered: the parent comment, or else the post's title."""
-    writing = writing.unique(["user_id", "comment", "is_post"])
-    prompts = writing.select("user_id", top_level="is_post", prompt="comment", prompt_terms="terms")
+    # Where different texts share even their thread and their second, neither is taken.
+    writing = writing.drop("user_id").with_columns(pl.col("terms").list.sort()).unique().unique("text", keep="none")
+    prompts = writing.select(prompt="text", prompt_terms="terms")
     terms, prompt_terms = pl.col("terms"), pl.col("prompt_terms")
     cosine = terms.list.set_intersection(prompt_terms).list.len() / (terms.list.len() * prompt_terms.list.len()).sqrt()
-    # Damaged data can date a parent after its reply.
-    prompt_came_first = pl.when("top_level").then("under_post").otherwise(pl.col("parent_age").is_not_null())
     return (
-        early.with_columns(top_level=pl.col("parent").is_null(), prompt=pl.coalesce("parent", "thread"))
-        .join(writing.filter(~pl.col("is_post")), ["user_id", "comment"], "left")
-        .join(prompts, ["user_id", "top_level", "prompt"], "left")
-        .with_columns(on_topic=pl.when(prompt_came_first).then(cosine))
+        early.join(writing, "text", "left")
+        .join(prompts, "prompt", "left")
+        .with_columns(top_level=pl.col("parent").is_null(), on_topic=cosine)
         .drop("terms", "prompt_terms")
     )
 
