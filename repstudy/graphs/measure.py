@@ -8,6 +8,7 @@ import pyarrow as pa
 from repstudy.config import Settings
 from repstudy.corpus.tables import MEMBERSHIPS, REPLY_EDGES, USERS
 from repstudy.graphs import measure_jobs as jobs
+from repstudy.graphs import subgraphs
 from repstudy.graphs.large_graph_jobs import deferred_betweenness, streamed_scores
 from repstudy.graphs.measure_plan import Budgets, Folders
 from repstudy.graphs.pack_layout import LABEL, MEMBER, REPLY, USER
@@ -26,7 +27,7 @@ def _budgets(settings: Settings) -> Budgets:
         exact_work=own.exact_work,
         task_work=own.task_work,
         sampled_sources=own.sampled_sources,
-        least_sources=own.least_sources,
+        least_sources=min(own.least_sources, own.most_sources),
         most_sources=own.most_sources,
         sampled_work=own.sampled_work,
         pairs=min(settings.graphs.cothread_pairs, own.task_pairs),
@@ -50,18 +51,21 @@ def _measure_packs(run: Run, folders: Folders, oversized: Mapping[str, Sequence[
         return summaries()
     either = sorted({community for community, _ in reduced})
     both = sorted(set(oversized["reply"]) & set(oversized["cothread"]))
-    most_users, most_comments = run.settings.measure.subgraph_users, run.settings.graphs.task_comments
-    kept = jobs.most_active(users, either, most_users, most_comments, run.scope)
-    tables[USER] = jobs.among(users, both, kept, "user_id")
-    tables[REPLY] = jobs.among(tables[REPLY], oversized["reply"], kept, "src", "dst")
-    tables[LABEL] = jobs.among(labels, oversized["reply"], kept, "user_id")
-    tables[MEMBER] = jobs.among(members, oversized["cothread"], kept, "user_id")
-    found, sizes, counts = run.together(
-        summaries,
-        lambda: collect(jobs.whole_sizes(run.read(CENTRALITY), labels, either), limit),
-        lambda: collect(kept.groupBy("community").count(), limit).set_index("community")["count"],
-    )
-    sizes = sizes.assign(subgraph_users=sizes.community.map(counts).fillna(0), exact=False).set_index(KEY)
+    kept = subgraphs.most_active(run, oversized).cache()
+    try:
+        counts = collect(kept.groupBy(KEY).count(), limit).set_index(KEY)["count"]
+        replying, meeting = kept.where("graph = 'reply'"), kept.where("graph = 'cothread'")
+        tables[USER] = subgraphs.among(users, both, kept, "user_id")
+        tables[REPLY] = subgraphs.among(tables[REPLY], oversized["reply"], replying, "src", "dst")
+        tables[LABEL] = subgraphs.among(labels, oversized["reply"], replying, "user_id")
+        tables[MEMBER] = subgraphs.among(members, oversized["cothread"], meeting, "user_id")
+        found, sizes = run.together(
+            summaries, lambda: collect(subgraphs.whole_sizes(run.read(CENTRALITY), labels, either), limit)
+        )
+    finally:
+        kept.unpersist()
+    sizes = sizes.set_index(KEY)
+    sizes = sizes.assign(subgraph_users=counts.reindex(sizes.index, fill_value=0), exact=False)
     sizes = sizes[sizes.index.isin(reduced)]
     for (community, graph), count in sizes.subgraph_users.sort_index().items():
         run.progress.note(

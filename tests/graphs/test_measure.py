@@ -17,6 +17,7 @@ from repstudy.graphs.measure import measure
 from repstudy.graphs.rank import rank
 from repstudy.graphs.tables import CENTRALITY, CLUSTERS, GRAPHS
 from repstudy.graphs.unlisted import cothread_degrees
+from repstudy.questions.networks.findings import accuracy_finding
 from repstudy.questions.rankings import extract as rankings
 from repstudy.steps.results import TOO_LITTLE_DATA
 from tests.example_graphs import l1_error
@@ -155,9 +156,7 @@ def test_betweenness_spread_over_tasks_is_the_same_and_leaves_no_scratch(exact, 
 
 
 def test_over_the_work_budget_paths_are_sampled(exact, again):
-    sampled = again(
-        measure={"exact_work": 0, "sampled_sources": 256, "least_sources": 256, "most_sources": 256, "task_work": 1.5e7}
-    )
+    sampled = again(measure={"exact_work": 0, "sampled_sources": 256, "most_sources": 256, "task_work": 1.5e7})
     for kind in ("reply", "cothread"):
         row = sampled.graphs.loc["books", kind]
         assert not row.exact and sampled.graphs.exact["tea", kind]
@@ -169,6 +168,14 @@ def test_over_the_work_budget_paths_are_sampled(exact, again):
     sentence = said["books", "graph_accuracy"].sentence
     assert "betweenness is estimated from 256 sources" in sentence and "its top 20 is not settled" in sentence
     assert "measure.sampled_work" in sentence and "measure.most_sources" in sentence
+
+
+def test_a_sample_of_a_subgraph_claims_nothing_of_the_whole_graphs_top(exact):
+    sampled = exact.graphs.loc[["books"]].reset_index().assign(exact=False, betweenness_sources=256)
+    for reduction in ({"subgraph_users": 80}, {"listed_users": 80, "betweenness_users": 80}):
+        sentence = accuracy_finding("books", sampled.assign(**reduction)).sentence
+        assert sentence.count("its top 20 within the subgraph of the most active users is settled") == 2
+    assert "its top 20 is settled" in accuracy_finding("books", sampled).sentence
 
 
 def test_a_growing_sample_spread_over_tasks_is_the_same(again):
@@ -226,6 +233,21 @@ def test_a_reply_graph_over_its_bytes_still_has_hits_for_every_user(exact, again
         found, on_paths = large.scores.loc["books", "reply", name], name in ("betweenness", "closeness")
         assert l1_error(found.value, (reduced if on_paths else whole)[name]) < 1e-6 and (found.exact != on_paths).all()
     pd.testing.assert_frame_equal(large.scores.loc["books", "cothread"], exact.scores.loc["books", "cothread"])
+
+
+def test_each_reduced_graph_keeps_as_many_users_as_its_own_budget_holds(new_run):
+    budgets = {"task_bytes": 150_000, "task_comments": 500}
+    large, comments = Study(ranked(new_run(graphs=FEW_ROUNDS | budgets))), most_active(None)
+    kept = large.graphs.subgraph_users["books"].astype(int)
+
+    def reply_bytes(users):
+        return 1000 * users + 60 * len(true_graph("books", "reply", comments.index[:users]).edges)
+
+    assert reply_bytes(kept.reply) <= budgets["task_bytes"] < reply_bytes(kept.reply + 1)
+    assert kept.cothread == (comments.cumsum() <= budgets["task_comments"]).sum() < kept.reply
+    for kind, users in kept.items():
+        truth = true_scores(true_graph("books", kind, comments.index[:users]))
+        assert l1_error(large.scores.value["books", kind, "closeness"], truth["closeness"]) < 1e-6
 
 
 def test_over_the_comment_budget_only_the_cothread_graph_is_reduced(exact, results, new_run, monkeypatch):

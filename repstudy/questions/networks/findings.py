@@ -39,12 +39,15 @@ def odds_finding(community: str, graphs: pd.DataFrame) -> Finding:
     return Finding(community, "edge_odds", "the two odds are close" if close else verdict, sentence)
 
 
-def _top_of_betweenness(confidence: float) -> str:
+def _top_of_betweenness(row: Any) -> str:
+    confidence = row.betweenness_confidence
+    is_reduced = pd.notna(row.betweenness_users) or pd.notna(row.subgraph_users)
+    among = " within the subgraph of the most active users" if is_reduced else ""
     unsettled = "not settled (raise measure.sampled_work and measure.most_sources)"
     state = "settled" if confidence >= SETTLED_CONFIDENCE else unsettled
     return (
-        f"its top {SETTLED_TOP} is {state}, with {min(math.floor(100 * confidence), 99)}% confidence that nobody left "
-        f"out beats anybody in it by over {SETTLED_TOLERANCE:.0%}"
+        f"its top {SETTLED_TOP}{among} is {state}, with {min(math.floor(100 * confidence), 99)}% confidence that "
+        f"nobody left out beats anybody in it by over {SETTLED_TOLERANCE:.0%}"
     )
 
 
@@ -72,7 +75,7 @@ def _estimates(row: Any) -> list[str]:
             error = getattr(row, f"{measure}_error")
             notes.append(f"{measure} is estimated from {sources:,} sources, with an expected error of {error:.1%}")
         if measure == "betweenness" and pd.notna(sources):
-            notes.append(_top_of_betweenness(row.betweenness_confidence))
+            notes.append(_top_of_betweenness(row))
     if not (notes or row.exact or pd.notna(row.subgraph_users)):
         notes.append("the hub and authority scores had not settled when their iteration stopped")
     return notes
