@@ -21,6 +21,7 @@ from repstudy.graphs.kernels.lanes import (
     load,
     lowest_bit,
     multiply,
+    prefetch,
     store,
     total,
 )
@@ -37,16 +38,18 @@ NONE, ONE, WORD = np.uint64(0), np.uint64(1), 64
 
 
 @kernel
-def _matches(neighbours: Any, begin: int, end: int, lanes: Any, mask: Any) -> tuple[Any, Any]:
+def _matches(neighbours: Any, begin: int, end: int, lanes: Any, mask: Any, rows: Any) -> tuple[Any, Any]:
     """One bit for each of up to 64 entries whose node has a lane of `mask`, and the lanes that they have.
 
-    Testing a run of entries first avoids a branch that no processor can predict.
+    Testing a run of entries first avoids a branch that no processor can predict, and lets memory fetch
+    all their `rows` at once. An entry that does not match asks for row 0, which is in the cache.
     """
     hits = found = NONE
     for entry in range(np.uint64(begin), np.uint64(min(begin + WORD, end))):
         shared = lanes[neighbours[entry]] & mask
         hits |= np.uint64(shared != NONE) << (entry - np.uint64(begin))
         found |= shared
+        prefetch(rows, np.int64(neighbours[entry]) * (shared != NONE))
     return hits, found
 
 
@@ -55,7 +58,7 @@ def _pull(graph: Any, factors: Any, node: int, wanted: Any, offered: Any, rows: 
     """Sum the rows of those neighbours that offer a lane which `node` wants. Returns the lanes found."""
     (starts, neighbours), running, found = graph, filled(0), NONE
     for begin in range(starts[node], starts[node + 1], WORD):
-        hits, lanes = _matches(neighbours, begin, starts[node + 1], offered, wanted)
+        hits, lanes = _matches(neighbours, begin, starts[node + 1], offered, wanted, rows)
         found |= lanes
         while hits:
             entry, hits = np.uint64(begin + lowest_bit(hits)), hits & (hits - ONE)
@@ -102,7 +105,7 @@ def _step(
         for node in senders[:sending]:
             mask, row = offered[node], load(rows, node)
             for begin in range(starts[node], starts[node + 1], WORD):
-                hits = _matches(neighbours, begin, starts[node + 1], wanted, mask)[0]
+                hits = _matches(neighbours, begin, starts[node + 1], wanted, mask, sums)[0]
                 while hits:
                     entry, hits = begin + lowest_bit(hits), hits & (hits - ONE)
                     other = neighbours[entry]

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, register_model
 from numpy.typing import DTypeLike, NDArray
 
@@ -69,6 +70,17 @@ def load(builder: Any, data: Any, row: Any) -> Any:
 @_operation(types.void(TABLE, types.int64, ROW))
 def store(builder: Any, data: Any, row: Any, value: Any) -> None:
     builder.store(value, _address(builder, data, row), align=4)
+
+
+@_operation(types.void(TABLE, types.int64))
+def prefetch(builder: Any, data: Any, row: Any) -> None:
+    """Ask memory for a row without waiting for it."""
+    number, first = ir.IntType(32), builder.bitcast(_address(builder, data, row), ir.IntType(8).as_pointer())
+    kind = ir.FunctionType(ir.VoidType(), [first.type, number, number, number])
+    request = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    for_reading, into_every_cache, as_data = number(0), number(3), number(1)
+    for offset in range(0, LANES * np.float32().itemsize, CACHE_LINE):
+        builder.call(request, [builder.gep(first, [number(offset)]), for_reading, into_every_cache, as_data])
 
 
 @_operation(ROW(types.float32))
