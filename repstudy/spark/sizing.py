@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MEMORY_LIMITS = ("/sys/fs/cgroup/{}/memory.max", "/sys/fs/cgroup/memory/{}/memory.limit_in_bytes")
 GIB = 1 << 30
 # What the Python processes hold at their largest. A task grows with the largest community, up to the budgets.
-DRIVER_BYTES, TASK_BYTES, TASK_BYTES_A_COMMENT, LARGEST_TASK_BYTES = 2 * GIB, GIB // 2, 40, 3 * GIB
+DRIVER_BYTES, TASK_BYTES, TASK_BYTES_A_COMMENT, LARGEST_TASK_BYTES = 2 * GIB, GIB // 2, 70, 4 * GIB
 COMMENTS_PER_PARTITION = 1_000_000
 # Below this, one partition is quicker than two.
 SMALL_COMMENTS = 100_000

@@ -86,7 +86,7 @@ def test_a_cluster_is_planned_for_its_data_before_its_executors_come():
     assert sizing.cluster_parallelism(1_650_000_000, cores=1000) == 1000
 
 
-@pytest.mark.parametrize(("comments", "master"), [(10**5, "local[*]"), (10**7, "local[9]"), (54 * 10**6, "local[3]")])
+@pytest.mark.parametrize(("comments", "master"), [(10**5, "local[*]"), (10**7, "local[7]"), (54 * 10**6, "local[2]")])
 def test_a_laptop_runs_no_more_tasks_than_its_memory_holds(monkeypatch, comments, master):
     monkeypatch.setattr(sizing, "machine_memory", lambda: 16 * sizing.GIB)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 12)
