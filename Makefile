@@ -10,8 +10,9 @@ demo: install
 quick: .venv/has-test
 	$(BIN)/pytest --ignore tests/deployment -m 'not jvm' $(ARGS)
 
+# One process leaves a core idle while Spark plans. A file's tests share costly fixtures, so they stay together.
 test: .venv/has-test
-	$(BIN)/pytest --ignore tests/deployment $(ARGS)
+	$(BIN)/pytest --ignore tests/deployment --numprocesses 2 --dist loadfile $(ARGS)
 
 test-deployment: .venv/has-test .venv/has-deployment
 	$(BIN)/pytest tests/deployment $(ARGS)
