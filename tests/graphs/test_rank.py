@@ -92,8 +92,14 @@ def test_graphs_that_make_synchronous_labels_swing_end_as_one_cluster(ranked, na
     assert len(clusters_of(ranked, name)) == 1
 
 
-def test_pagerank_converges_from_a_bad_start(ranked, monkeypatch):
-    names, steps, step = ["slow", "random1", "pair", "single"], [], pagerank._step
+@pytest.mark.parametrize(
+    ("accelerated_steps", "names"),
+    [(pagerank.ACCELERATED_STEPS, ["slow", "random1", "pair", "single"]), (1, ["single"])],
+    ids=["accelerated", "plain steps take over"],
+)
+def test_pagerank_converges_from_a_bad_start(ranked, monkeypatch, accelerated_steps, names):
+    monkeypatch.setattr(pagerank, "ACCELERATED_STEPS", accelerated_steps)
+    steps, step = [], pagerank._step
     monkeypatch.setattr(pagerank, "_step", lambda *graph: steps.append(1) or step(*graph))
     replies = ranked.read(REPLY_EDGES).where(F.col("community").isin(names))
     flat = pagerank.starting_ranks(replies, ranked.read(USERS), names, ranked.scope)
