@@ -48,9 +48,10 @@ class Suites:
         return self._median("peer", lambda out: timed(*command, "--out", out, *options))
 
     def rank(self) -> None:
-        """`run --through rank` at the paper's size, by each interface, beside stock Spark."""
+        """`run --through rank` at the paper's size, by each interface, beside stock Spark and DuckDB with igraph."""
         corpus = self.corpora.paper(1)
         peer = self._peer("stock_spark.py", corpus).seconds
+        no_spark = self._peer("single_node.py", corpus, "--paths", "skip").seconds
         call = "import sys, repstudy; repstudy.run(sys.argv[1], sys.argv[3], through='rank')"
         interfaces = {
             "command": [sys.executable, "-m", "repstudy", "run"],
@@ -62,6 +63,7 @@ class Suites:
                 "rank", lambda out, start=start: timed(*start, corpus, "--out", out, "--through", "rank")
             )
             compare(f"through rank, {name}", ours, "stock_spark.py", peer)
+            compare(f"through rank, {name}", ours, "single_node.py without paths", no_spark)
 
     def study(self) -> None:
         """The whole exact study at the paper's size beside DuckDB and igraph, and a rerun."""
