@@ -12,7 +12,7 @@ from repstudy.questions.rankings.reputation import REPUTATION
 from repstudy.scope import Scope
 
 SAMPLED_USERS = 500_000
-# Up to this many, each Spark task picks its own leaders first. For more, one task sorts a whole community.
+# A sample of a community keeps at least this many leaders of each ranking.
 KEPT_LEADERS = 1000
 
 
